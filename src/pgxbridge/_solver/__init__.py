@@ -1,0 +1,1 @@
+"""Numerical kernels. The mathematics is in docs/solver.md."""
