@@ -53,7 +53,12 @@ def _average_ties(variables: np.ndarray, orders: np.ndarray) -> np.ndarray:
 
 @njit(cache=True, nogil=True)
 def standardise_into(
-    out: np.ndarray, X: np.ndarray, rows: np.ndarray, columns: np.ndarray, mean: np.ndarray, factor: np.ndarray
+    out: np.ndarray,
+    X: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    mean: np.ndarray,
+    factor: np.ndarray,
 ) -> np.ndarray:
     """Fill `out` with (X[rows, columns] - mean) * factor. `mean` and `factor` follow `columns`."""
     for i in range(len(rows)):

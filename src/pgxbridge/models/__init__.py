@@ -1,6 +1,5 @@
 """scikit-learn regressors. Arrays in, arrays out: they know nothing of AnnData."""
 
-from ._linear import LinearModel
 from .elastic_net import ElasticNet, elastic_net_path
 from .mrmr import MRMR
 from .rank_ensemble import RankEnsemble
@@ -10,7 +9,6 @@ from .single_gene import SingleGene
 __all__ = [
     "MRMR",
     "ElasticNet",
-    "LinearModel",
     "RankEnsemble",
     "RankMultivariate",
     "SingleGene",

@@ -55,12 +55,15 @@ class SelectingModel(LinearModel, metaclass=ABCMeta):
         self.n_features = n_features
         self.correlation = correlation
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Pick features and fit their weights. Constant features are never picked."""
+    def fit(self, X: ArrayLike, y: ArrayLike, correlations: Correlations | None = None) -> Self:
+        """Pick features and fit their weights. Constant features are never picked.
+
+        Ranking is most of the work, so models of the same X and y can share their `correlations`.
+        """
         check_scalar(self.n_features, "n_features", Integral, min_val=1)
         features, response = self._training_data(X, y)
         with one_thread():
-            self.selected_ = self._select(Correlations(features, response, self.correlation))
+            self.selected_ = self._select(correlations or Correlations(features, response, self.correlation))
             chosen = np.column_stack([features.take(self.selected_, axis=1), response])
             mean, sd = moments(chosen, np.arange(len(chosen)))
             standardised = (chosen - mean) * reciprocal(sd)

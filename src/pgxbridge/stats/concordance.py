@@ -11,6 +11,8 @@ from .tally import Tally, tally_pairs
 
 # With this effective sample size or less, the jackknife says too little and the null variance stands alone.
 _SMALL_SAMPLE = 20
+# Below this many fully paired samples (or half as many measured ones among bounds), the paired test fails.
+_FEWEST_TO_COMPARE = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,10 @@ class Concordance:
 
 @dataclass(frozen=True)
 class ConcordanceDifference:
-    """One model's index less another's, its 95% interval, and a two-sided p-value against 0."""
+    """One model's index less another's, its 95% interval, and a two-sided p-value against 0.
+
+    The last two are NaN with fewer than 10 samples, or about 5 measured ones among bounds.
+    """
 
     estimate: float
     ci_low: float
@@ -71,7 +76,8 @@ def compare_concordance(
     strata: ArrayLike | None = None,
 ) -> ConcordanceDifference:
     """The index of `predicted` less that of `baseline`, paired by sample. See `concordance_index`."""
-    return contrast(*(_checked_tally(observed, scores, censored, strata) for scores in (predicted, baseline)))
+    ours, theirs = (_checked_tally(observed, scores, censored, strata) for scores in (predicted, baseline))
+    return contrast(ours, theirs)
 
 
 def summarise(tally: Tally, groups: np.ndarray | None = None, variance_factor: float = 1) -> Concordance:
@@ -108,6 +114,8 @@ def contrast(
     difference = tally.index - baseline.index
     influence = tally.influence(groups) - baseline.influence(groups)
     se = float(np.sqrt(variance_factor * influence @ influence))
+    if tally.pairs.sum() < _FEWEST_TO_COMPARE * tally.pairs.max():
+        return ConcordanceDifference(difference, np.nan, np.nan, np.nan, se)
     # Where most values are bounds, a few measured samples carry the variance: count those (Satterthwaite).
     freedom = max(np.sum(influence**2) ** 2 / np.sum(influence**4) - 1, 1) if se > 0 else 1
     half_width = float(stdtrit(freedom, 0.975) * se)

@@ -29,7 +29,9 @@ class Tally:
         return Tally(self.pairs + other.pairs, self.net + other.net, self.null_sd + other.null_sd)
 
 
-def tally_pairs(observed: np.ndarray, predicted: np.ndarray, censored: np.ndarray, strata: np.ndarray) -> Tally:
+def tally_pairs(
+    observed: np.ndarray, predicted: np.ndarray, censored: np.ndarray, strata: np.ndarray
+) -> Tally:
     """Tally the pairs within each stratum (coded from 0)."""
     n = len(observed)
     # A bound sorts beyond a measurement of the same value, as it is known to lie there.
@@ -66,7 +68,10 @@ def _null_sd(
     """The exact permutation spread of a sum of products of two antisymmetric pair scores."""
     n = np.bincount(strata).astype(float)
     predicted_lead = 2 * (rank - (np.cumsum(n) - n)[strata]) + ties - n[strata]
-    observed_pairs, predicted_pairs = np.bincount(strata, below + above), np.bincount(strata, n[strata] - ties)
+    observed_pairs, predicted_pairs = (
+        np.bincount(strata, below + above),
+        np.bincount(strata, n[strata] - ties),
+    )
     observed_triples = np.bincount(strata, (below - above) ** 2) - observed_pairs
     predicted_triples = np.bincount(strata, predicted_lead**2) - predicted_pairs
     variance = 2 * observed_pairs * predicted_pairs / np.maximum(n * (n - 1), 1)

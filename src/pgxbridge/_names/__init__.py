@@ -1,0 +1,1 @@
+"""Names of genes, drugs and cell lines, and when two names mean one thing."""

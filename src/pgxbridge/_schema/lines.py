@@ -1,0 +1,72 @@
+"""Cell lines: the columns of `obs` that say who they are."""
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from .._names.cell_lines import Line
+from .._names.text import listing
+from .storable import as_text, text_column
+
+NAME, COSMIC_ID, DEPMAP_ID = "cell_line", "cosmic_id", "depmap_id"
+TISSUE, MSI, COHORT = "tissue", "msi", "validation_cohort"
+#: In a harmonized test study: the training study's word for the line's tissue.
+TRAINING_TISSUE = "training_tissue"
+_ID_SHAPES = {COSMIC_ID: r"\d{6,8}", DEPMAP_ID: r"ACH-\d{6}"}
+IDENTITY = (NAME, *_ID_SHAPES)
+
+
+def id_system(labels: pd.Index) -> str | None:
+    """The id column that these labels belong in, if they are all ids of one system."""
+    text = labels.astype(str)
+    return next((system for system, shape in _ID_SHAPES.items() if text.str.fullmatch(shape).all()), None)
+
+
+def lines_of(table: pd.DataFrame) -> list[Line]:
+    """The cell line of each row of an `obs`, or of a table indexed and named like one."""
+    labels = table.index
+    known = {column: [as_text(value) for value in table[column]] for column in IDENTITY if column in table}
+    texts = [str(label) for label in labels]
+    system = id_system(labels)
+    if system:
+        known.setdefault(system, list(texts))
+    are_names = system is None and texts != [str(row) for row in range(len(texts))]
+    names = known.pop(NAME, [None] * len(texts))
+    lines = []
+    for row, label in enumerate(texts):
+        ids = {column: value for column, values in known.items() if (value := values[row])}
+        own_name = label if are_names and label not in ids.values() else None
+        lines.append(Line(label, tuple(name for name in (own_name, names[row]) if name), ids))
+    return lines
+
+
+def tissues(adata: AnnData, *, in_training_terms: bool = False) -> np.ndarray:
+    """Each line's tissue, None where unknown."""
+    column = TRAINING_TISSUE if in_training_terms and TRAINING_TISSUE in adata.obs else TISSUE
+    return np.array([as_text(value) for value in adata.obs.get(column, [None] * adata.n_obs)], dtype=object)
+
+
+def store_cohorts(adata: AnnData, cohorts: np.ndarray) -> None:
+    adata.obs[COHORT] = text_column(cohorts)
+
+
+def fill_in(obs: pd.DataFrame, source: pd.DataFrame, *, overwrite: bool = False) -> pd.DataFrame:
+    """A copy of `obs` with its gaps filled from the text columns of `source`, which has the same rows."""
+    filled = obs.copy()
+    for column in source:
+        new = source[column].to_numpy(dtype=object)
+        old = obs[column].to_numpy(dtype=object) if column in obs else new
+        first, second = (new, old) if overwrite else (old, new)
+        filled[column] = text_column(np.where(pd.isna(first), second, first))
+    return filled
+
+
+def check_study(adata: AnnData) -> None:
+    if not isinstance(adata, AnnData):
+        raise TypeError(f"Expected an AnnData, not {type(adata).__name__}. See pgx.io.read_matrix.")
+    for what, names in (("cell lines", adata.obs_names), ("features", adata.var_names)):
+        if not names.is_unique:
+            raise ValueError(
+                f"Duplicate names among the {what}: {listing(names[names.duplicated()].unique())}. "
+                "Drop or average the repeats, or rename them."
+            )

@@ -1,0 +1,5 @@
+"""Bundled real data. `data/README.md` gives its sources, credit and terms."""
+
+from ._examples import PAPER_DRUG_MAP, ccle_example, gdsc_example
+
+__all__ = ["PAPER_DRUG_MAP", "ccle_example", "gdsc_example"]

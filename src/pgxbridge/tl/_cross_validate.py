@@ -1,0 +1,163 @@
+"""Repeated k-fold cross-validation."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
+from numbers import Integral
+
+import numpy as np
+from anndata import AnnData
+from numpy.typing import ArrayLike
+from sklearn.utils import check_scalar
+
+from .._schema import results
+from .._schema.responses import Response
+from ._folds import deal_folds
+from ._models import Models
+from ._outcomes import Censoring, skip_table
+from ._runner import run_tasks
+from ._scoring import CV, HeldOut, score
+from ._training import Rng, Trainer, TrainingSet, prepare
+
+
+def cross_validate(
+    adata: AnnData,
+    *,
+    drugs: str | Sequence[str] | None = None,
+    models: Models = None,
+    n_repeats: int = 10,
+    n_folds: int = 10,
+    groups: str | ArrayLike | None = None,
+    measure: str = "ic50",
+    censored: Censoring = "bound",
+    kinds: str | Sequence[str] = "expression",
+    n_top_genes: int | None = 1000,
+    layer: str | None = None,
+    mask_var: str | ArrayLike | None = None,
+    min_lines: int = 20,
+    rng: Rng = 0,
+    n_jobs: int | None = None,
+    progress: bool = True,
+    key_added: str = results.CROSS_VALIDATE,
+) -> None:
+    """Cross-validate models of drug sensitivity. Every model sees the same folds.
+
+    Parameters
+    ----------
+    drugs
+        Names, keys or synonyms; by default all. An unusable drug is skipped, and recorded with its reason.
+    models
+        Names (``single_gene``, ``rank_ensemble``, ``rank_multivariate``, ``mrmr``, ``elastic_net``,
+        ``tissue``) and scikit-learn regressors, or a dict of them by name. By default all six, ``tissue``
+        only where tissue is known.
+    n_repeats, n_folds
+        How often each drug's screened lines are dealt, and into how many folds.
+    groups
+        A column of `obs`, or labels. Lines with one label (replicates, one patient) stay in one fold.
+    measure
+        ``ic50``, ``aac``, ``slope`` or ``score``.
+    censored
+        ``"bound"`` trains on a capped IC50's value and scores the pairs that it can order. ``"drop"``
+        leaves such lines out.
+    kinds
+        The kinds of feature to use.
+    n_top_genes
+        How many of the most variable genes each training fold keeps; None keeps all. Other kinds are not cut.
+    layer, mask_var
+        Use this layer in place of `X`, and only these features.
+    min_lines
+        The fewest screened lines that make a drug usable.
+    rng
+        The seed. Results depend on it alone, not on `n_jobs` or on which other drugs and models run.
+    n_jobs
+        Worker processes. By default all cores, unless the job is too short to gain from them.
+    progress
+        Show a progress bar on standard error.
+
+    Returns
+    -------
+    Nothing. Writes ``obsm["predicted_<model>"]`` (out-of-fold, the mean over repeats) and ``uns[key_added]``
+    with ``performance``, ``comparisons``, ``predictions``, ``skipped`` and ``params``.
+    """
+    check_scalar(n_repeats, "n_repeats", Integral, min_val=1)
+    check_scalar(n_folds, "n_folds", Integral, min_val=2)
+    results.check_key(key_added, "key_added")
+    training = prepare(
+        adata,
+        drugs=drugs,
+        models=models,
+        measure=measure,
+        censored=censored,
+        kinds=kinds,
+        n_top_genes=n_top_genes,
+        layer=layer,
+        mask_var=mask_var,
+        groups=groups,
+        min_lines=min_lines,
+        rng=rng,
+        n_folds=n_folds,
+    )
+    folds = {key: _folds(training, key, n_repeats, n_folds) for key in training.outcomes}
+    splits = list(product(folds, range(n_repeats), range(n_folds)))
+    tasks = [
+        (
+            training.trainer,
+            training.outcomes[key].sensitivity,
+            folds[key][repeat],
+            fold,
+            (training.seed, repeat, fold),
+        )
+        for key, repeat, fold in splits
+    ]
+    predicted = {
+        key: {model: np.full(folds[key].shape, np.nan) for model in training.trainer.estimators}
+        for key in folds
+    }
+    held_out = run_tasks(_predict_fold, tasks, n_jobs, progress, "Cross-validating")
+    for (key, repeat, fold), by_model in zip(splits, held_out, strict=True):
+        for model, values in by_model.items():
+            predicted[key][model][repeat, folds[key][repeat] == fold] = values
+
+    tables = score(_held_out(adata, training, key, folds[key], predicted[key]) for key in folds)
+    means: defaultdict[str, dict[str, np.ndarray]] = defaultdict(dict)
+    for key, by_model in predicted.items():
+        for model, values in by_model.items():
+            means[model][key] = np.full(adata.n_obs, np.nan)
+            means[model][key][training.rows] = values.mean(axis=0)
+    params = training.params | {"n_repeats": n_repeats, "n_folds": n_folds}
+    results.store_predictions(adata, means)
+    results.store(adata, key_added, tables | {results.SKIPPED: skip_table(training.skips)}, params)
+
+
+def _folds(training: TrainingSet, key: str, n_repeats: int, n_folds: int) -> np.ndarray:
+    """Repeats x lines, with -1 for a line that was not screened."""
+    screened = np.flatnonzero(~np.isnan(training.outcomes[key].sensitivity))
+    groups = screened if training.trainer.groups is None else training.trainer.groups[screened]
+    folds = np.full((n_repeats, len(training.rows)), -1)
+    for repeat in range(n_repeats):
+        folds[repeat, screened] = deal_folds(groups, n_folds, np.random.default_rng([training.seed, repeat]))
+    return folds
+
+
+def _predict_fold(
+    trainer: Trainer, y: np.ndarray, folds: np.ndarray, fold: int, seed: Sequence[int]
+) -> dict[str, np.ndarray]:
+    rules = trainer.fit(y, np.flatnonzero((folds >= 0) & (folds != fold)), seed)
+    X, tissues = trainer.X[folds == fold], trainer.tissues[folds == fold]
+    return {model: rule.predict(X, tissues) for model, rule in rules.items()}
+
+
+def _held_out(
+    adata: AnnData, training: TrainingSet, key: str, folds: np.ndarray, predicted: dict[str, np.ndarray]
+) -> HeldOut:
+    screened, trainer = folds[0] >= 0, training.trainer
+    return HeldOut(
+        drug=training.drug_names[key],
+        cohort=CV,
+        lines=adata.obs_names[training.rows[screened]],
+        outcome=Response(*(values[screened] for values in training.outcomes[key])),
+        tissues=trainer.tissues[screened],
+        groups=None if trainer.groups is None else trainer.groups[screened],
+        folds=folds[:, screened],
+        predicted={model: values[:, screened] for model, values in predicted.items()},
+    )

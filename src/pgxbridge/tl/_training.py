@@ -1,0 +1,186 @@
+"""Everything that is learned from training rows, for cross-validation and for the final fit alike."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import check_scalar
+
+from .._names.text import suggestion
+from .._schema import features, lines, responses
+from .._schema.responses import Response
+from .._solver.columns import moments
+from ..models import ElasticNet
+from ..models._selection import Correlations, SelectingModel
+from ._models import Models, TissueBaseline, resolve_models
+from ._outcomes import Censoring, Skip, read_outcome, report_skips, why_unusable
+from ._rules import EstimatorRule, LinearRule, Rule, TissueRule
+
+Rng = int | np.random.Generator | None
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """The screened lines' features and labels, and the models to fit. It is sent whole to each worker."""
+
+    X: np.ndarray
+    is_expression: np.ndarray
+    tissues: np.ndarray
+    groups: np.ndarray | None
+    estimators: Mapping[str, BaseEstimator | TissueBaseline]
+    n_top_genes: int | None
+
+    def fit(self, y: np.ndarray, rows: np.ndarray, seed: Sequence[int]) -> dict[str, Rule]:
+        """Fit each model to `y[rows]`. No other row is read."""
+        columns = self.most_variable(rows, self.n_top_genes)
+        X = self.X[np.ix_(rows, columns)]
+        state = int(np.random.SeedSequence(seed).generate_state(1)[0])
+        groups = None if self.groups is None else self.groups[rows]
+        correlations = cache(partial(Correlations, X, y[rows]))
+        rules: dict[str, Rule] = {}
+        for name, unfitted in self.estimators.items():
+            if isinstance(unfitted, TissueBaseline):
+                rules[name] = TissueRule.fit(self.tissues[rows], y[rows])
+                continue
+            estimator = _seeded(unfitted, state)
+            if isinstance(estimator, SelectingModel):
+                estimator.fit(X, y[rows], correlations(estimator.correlation))
+                rules[name] = LinearRule.of(estimator, columns)
+            elif isinstance(estimator, ElasticNet):
+                rules[name] = LinearRule.of(estimator.fit(X, y[rows], groups), columns)
+            else:
+                # A user's estimator may write to its input (copy=False), which the next model needs intact.
+                rules[name] = EstimatorRule(columns, estimator.fit(X.copy(), y[rows]))
+        return rules
+
+    def most_variable(self, rows: np.ndarray, n_genes: int | None) -> np.ndarray:
+        """The columns that remain when expression is cut to the `n_genes` that vary most in `rows`."""
+        genes = np.flatnonzero(self.is_expression)
+        keep = np.ones(len(self.is_expression), bool)
+        if n_genes is not None and n_genes < len(genes):
+            spread = moments(self.X, rows)[1][genes]
+            keep[genes[np.argsort(-spread, kind="stable")[n_genes:]]] = False
+        return np.flatnonzero(keep)
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """A study's usable drugs, with `rows` and `columns` locating the trainer's matrix in the study."""
+
+    trainer: Trainer
+    rows: np.ndarray
+    columns: np.ndarray
+    drug_names: dict[str, str]
+    outcomes: dict[str, Response]
+    skips: list[Skip]
+    seed: int
+    params: dict[str, Any]
+
+
+def prepare(
+    adata: AnnData,
+    *,
+    drugs: str | Sequence[str] | None,
+    models: Models,
+    measure: str,
+    censored: Censoring,
+    kinds: str | Sequence[str],
+    n_top_genes: int | None,
+    layer: str | None,
+    mask_var: str | ArrayLike | None,
+    groups: str | ArrayLike | None,
+    min_lines: int,
+    rng: Rng,
+    n_folds: int = 1,
+) -> TrainingSet:
+    """Check the user's arguments and take from the study what training needs."""
+    lines.check_study(adata)
+    check_scalar(min_lines, "min_lines", Integral, min_val=4)
+    if n_top_genes is not None:
+        check_scalar(n_top_genes, "n_top_genes", Integral, min_val=1)
+    names = responses.choose_drugs(responses.measured_drugs(adata, measure), drugs)
+    tissues = lines.tissues(adata)
+    estimators = resolve_models(models, pd.notna(tissues).any())
+    columns = features.choose(adata, kinds, mask_var)
+    group_codes = None if groups is None else _group_codes(adata, groups)
+
+    outcomes, skips = {}, []
+    for key, name in names.items():
+        outcome = read_outcome(adata, key, measure, censored)
+        # A fold needs two lines to hold a pair.
+        reason = why_unusable(outcome, max(min_lines, 2 * n_folds)) or _why_ungroupable(
+            outcome, group_codes, n_folds
+        )
+        if reason:
+            skips.append(Skip(name, reason))
+        else:
+            outcomes[key] = outcome
+    report_skips(skips, outcomes)
+
+    rows = np.flatnonzero(np.any([~np.isnan(outcome.sensitivity) for outcome in outcomes.values()], axis=0))
+    X = features.values(adata, rows, columns, layer)
+    features.check_finite(X, adata.obs_names[rows], adata.var_names[columns])
+    trainer = Trainer(
+        X=X,
+        is_expression=features.kinds_of(adata.var)[columns] == features.EXPRESSION,
+        tissues=tissues[rows],
+        groups=None if group_codes is None else group_codes[rows],
+        estimators=estimators,
+        n_top_genes=n_top_genes,
+    )
+    seed = int(rng) if isinstance(rng, int | np.integer) else int(np.random.default_rng(rng).integers(2**31))
+    check_scalar(seed, "rng", Integral, min_val=0, max_val=2**63 - 1)
+    params = {
+        "drugs": [names[key] for key in outcomes],
+        "models": {name: " ".join(repr(estimator).split()) for name, estimator in estimators.items()},
+        "measure": measure,
+        "censored": censored,
+        "kinds": [kinds] if isinstance(kinds, str) else list(kinds),
+        "n_top_genes": n_top_genes,
+        "layer": layer,
+        "mask_var": _described(mask_var),
+        "groups": _described(groups),
+        "min_lines": min_lines,
+        "seed": seed,
+    }
+    kept = {key: Response(sensitivity[rows], bounds[rows]) for key, (sensitivity, bounds) in outcomes.items()}
+    return TrainingSet(trainer, rows, columns, {key: names[key] for key in kept}, kept, skips, seed, params)
+
+
+def _seeded(estimator: BaseEstimator, state: int) -> BaseEstimator:
+    """A copy in which every random_state that the user left open is fixed."""
+    params = estimator.get_params()
+    unset = [name for name, value in params.items() if name.endswith("random_state") and value is None]
+    return clone(estimator).set_params(**dict.fromkeys(unset, state))
+
+
+def _group_codes(adata: AnnData, groups: str | ArrayLike) -> np.ndarray:
+    if isinstance(groups, str) and groups not in adata.obs:
+        raise ValueError(f"obs has no column {groups!r}. {suggestion(groups, adata.obs.columns)}")
+    labels = np.asarray(adata.obs[groups] if isinstance(groups, str) else groups, dtype=object)
+    if labels.shape != (adata.n_obs,):
+        raise ValueError("groups must be one label per cell line, or name such a column of obs.")
+    codes = pd.factorize(labels)[0]
+    # A line with no label is a group of its own.
+    return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
+
+
+def _why_ungroupable(outcome: Response, groups: np.ndarray | None, n_folds: int) -> str | None:
+    if groups is None:
+        return None
+    # Tuning splits the training groups again, so at least two must remain in every fold.
+    found, needed = len(np.unique(groups[~np.isnan(outcome.sensitivity)])), max(n_folds, 4)
+    return (
+        f"too few groups among its screened lines ({found}; {needed} are needed)" if found < needed else None
+    )
+
+
+def _described(option: str | ArrayLike | None) -> str | None:
+    return option if option is None or isinstance(option, str) else "(an array)"

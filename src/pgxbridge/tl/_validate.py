@@ -1,0 +1,126 @@
+"""Validation on another study."""
+
+import warnings
+from collections.abc import Sequence
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from sklearn.utils import check_scalar
+
+from .._names.cell_lines import UNMATCHED, can_tell_apart
+from .._names.drugs import find_drug
+from .._names.text import listing
+from .._schema import lines, responses, results
+from .._schema.responses import Response
+from ..pp._match_cell_lines import match_table
+from ._outcomes import Censoring, Skip, read_outcome, report_skips, skip_table, why_unusable
+from ._predict import apply_predictor
+from ._predictor import Predictor, check_predictor
+from ._scoring import HeldOut, score
+
+COMMON, NEW, DOUBTFUL = "common", "new", "doubtful"
+
+
+def validate(
+    adata: AnnData,
+    predictor: Predictor,
+    *,
+    drugs: str | Sequence[str] | None = None,
+    measure: str | None = None,
+    censored: Censoring | None = None,
+    layer: str | None = None,
+    check_scale: bool = True,
+    min_lines: int = 10,
+    key_added: str = results.VALIDATE,
+) -> None:
+    """Score a predictor on another study: apart for lines that the training study screened, and new ones.
+
+    A line that may or may not be a training line is ``doubtful``, and is scored in neither cohort.
+
+    Parameters
+    ----------
+    drugs, layer, check_scale
+        As in `predict`. A drug that this study cannot score is skipped, and recorded with its reason.
+    measure, censored
+        As in `cross_validate`. By default, what the predictor was fitted with.
+    min_lines
+        The fewest screened lines on which a cohort is scored.
+
+    Returns
+    -------
+    Nothing. Writes ``obs["validation_cohort"]`` (``common``, ``new`` or ``doubtful``),
+    ``obsm["predicted_<model>"]``, and ``uns[key_added]`` with ``performance``, ``comparisons``,
+    ``predictions``, ``cell_lines``, ``skipped``, ``skipped_models`` and ``params``.
+    """
+    lines.check_study(adata)
+    check_predictor(predictor)
+    check_scalar(min_lines, "min_lines", Integral, min_val=2)
+    results.check_key(key_added, "key_added")
+    measure, censored = measure or predictor.params["measure"], censored or predictor.params["censored"]
+    names = responses.choose_drugs(predictor.drugs, drugs)
+    screened_drugs = responses.measured_drugs(adata, measure)
+    predicted, skipped_models = apply_predictor(adata, predictor, names, layer, check_scale)
+    matches = _match_training_lines(adata, predictor)
+    cohorts = matches[lines.COHORT].to_numpy(dtype=object)
+    tissues = lines.tissues(adata)
+
+    runs, skips = {}, []
+    for key, name in names.items():
+        found = [key] if key in screened_drugs else find_drug(name, screened_drugs)
+        if len(found) != 1:
+            skips.append(Skip(name, f"the study has {len(found)} screens of it; see pp.harmonize's drug_map"))
+            continue
+        outcome = read_outcome(adata, found[0], measure, censored)
+        for cohort in (each for each in (COMMON, NEW) if each in cohorts):
+            rows = np.flatnonzero((cohorts == cohort) & ~np.isnan(outcome.sensitivity))
+            part = Response(*(values[rows] for values in outcome))
+            if reason := why_unusable(part, min_lines):
+                skips.append(Skip(name, f"in the {cohort} cohort, {reason}"))
+                continue
+            runs[key, cohort] = HeldOut(
+                drug=name,
+                cohort=cohort,
+                lines=adata.obs_names[rows],
+                outcome=part,
+                tissues=tissues[rows],
+                groups=None,
+                folds=np.zeros((1, len(rows)), np.intp),
+                predicted={model: by_drug[key][None, rows] for model, by_drug in predicted.items()},
+            )
+    report_skips(skips, runs)
+
+    tables = score(runs.values()) | {
+        "cell_lines": matches,
+        results.SKIPPED: skip_table(skips),
+        results.SKIPPED_MODELS: skip_table(skipped_models, "model"),
+    }
+    params = {
+        "drugs": list(names.values()),
+        "measure": measure,
+        "censored": censored,
+        "layer": layer,
+        "check_scale": check_scale,
+        "min_lines": min_lines,
+    }
+    results.store_predictions(adata, predicted)
+    results.store(
+        adata, key_added, tables, params | {"seed": predictor.params["seed"], "fit": predictor.params}
+    )
+    lines.store_cohorts(adata, cohorts)
+
+
+def _match_training_lines(adata: AnnData, predictor: Predictor) -> pd.DataFrame:
+    """A training line counted as new would be a leak, so a line is new only when that is certain."""
+    ours = lines.lines_of(adata.obs)
+    matches = match_table(ours, predictor.training_lines)
+    is_new = (matches["how"] == UNMATCHED) & np.array(can_tell_apart(ours, predictor.training_lines))
+    cohorts = np.select([matches["match"].notna(), is_new], [COMMON, NEW], DOUBTFUL)
+    fix = "Give both studies names or the same ids with pgx.pp.annotate_cell_lines, before tl.fit."
+    if (cohorts == DOUBTFUL).all():
+        raise ValueError(f"Cannot tell which cell lines the predictor was trained on. {fix}")
+    if DOUBTFUL in cohorts:
+        doubtful = listing(adata.obs_names[cohorts == DOUBTFUL])
+        warnings.warn(f"Not scored, as they may be training lines: {doubtful}. {fix}", stacklevel=3)
+    return matches.assign(**{lines.COHORT: cohorts})
