@@ -15,8 +15,7 @@ class Grid(NamedTuple):
     rows: pd.DataFrame
     columns: pd.Index
     values: np.ndarray
-    #: Whether a header says that the rows are cell lines.
-    rows_are_lines: bool
+    first_header: str
 
 
 def read_grid(path: FilePath) -> Grid:
@@ -33,9 +32,7 @@ def read_grid(path: FilePath) -> Grid:
         labels.append(line_columns.cells(cells))
         values.append(parser.parse(line, cells[numeric[0] :] if is_tail else [cells[at] for at in numeric]))
     parser.finish()
-    grid = Grid(
-        table.name, line_columns.frame(labels), pd.Index(columns), np.array(values), line_columns.is_headed
-    )
+    grid = Grid(table.name, line_columns.frame(labels), pd.Index(columns), np.array(values), table.header[0])
     check_names(table.name, "row", grid.rows.index)
     check_names(table.name, "column", grid.columns)
     return grid

@@ -13,6 +13,8 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
 
+from .._names.text import bare
+
 FilePath = str | PathLike[str]
 Row = tuple[int, list[str]]
 
@@ -20,6 +22,7 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 # Where two fit equally, the first wins: a comma beside semicolons is a decimal comma.
 _SEPARATORS = "\t;,|"
 _ROWS_SAMPLED = 30
+_SUMMARIES = ("total", "grandtotal", "sum", "mean", "average", "median")
 _FRACTION = re.compile(r"[-+]?\d*[.,]\d+")
 
 
@@ -33,7 +36,7 @@ class Table:
 
 
 def open_table(path: FilePath) -> Table:
-    """Find the header below any title, and leave out empty rows and empty unnamed columns."""
+    """Find the header below any title, and leave out empty rows, totals and empty unnamed columns."""
     file = Path(path).expanduser()
     if not file.is_file():
         raise FileNotFoundError(f"No such file: {file}")
@@ -46,8 +49,10 @@ def open_table(path: FilePath) -> Table:
         raise ValueError(
             f"{file.name} has no table. It needs a header and rows, separated by commas, tabs or semicolons."
         )
+    if start and _holds_numbers(sample[start][1]) and len(sample[start - 1][1]) == len(sample[start][1]) - 1:
+        start -= 1  # In a narrow table, R's short header passes for a title.
     header = [" ".join(cell.split()) for cell in sample[start][1]]
-    if sum(bool(_FRACTION.fullmatch(cell)) for cell in header) >= max(1, (len(header) - 1) / 2):
+    if _holds_numbers(header):
         raise ValueError(
             f"{file.name} has no header: line {sample[start][0]} holds numbers. Name every column."
         )
@@ -63,6 +68,10 @@ def open_table(path: FilePath) -> Table:
     return Table(file.name, [header[at] for at in used], data)
 
 
+def _holds_numbers(cells: list[str]) -> bool:
+    return sum(bool(_FRACTION.fullmatch(cell)) for cell in cells) >= max(1, (len(cells) - 1) / 2)
+
+
 def _data_rows(
     name: str, rows: Iterator[Row], header: list[str], width: int, used: list[int]
 ) -> Iterator[Row]:
@@ -72,7 +81,7 @@ def _data_rows(
                 f"{name}, line {line}: {len(cells)} cells where the header has {width}. "
                 "Remove notes below the table, quote cells that hold a separator, or get a cut file again."
             )
-        if cells != header:
+        if cells != header and bare(cells[used[0]]) not in _SUMMARIES:
             yield line, cells if len(cells) == len(used) else [cells[at] for at in used]
 
 
@@ -87,7 +96,7 @@ def _rows(file: Path) -> Iterator[Row]:
 
 def _workbook_rows(file: Path) -> Iterator[Row]:
     with CalamineWorkbook.from_path(file) as workbook:
-        cells = workbook.get_sheet_by_index(0).to_python(skip_empty_area=False)
+        cells = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python(skip_empty_area=False)
     for line, row in enumerate(cells, 1):
         yield line, [str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]
 

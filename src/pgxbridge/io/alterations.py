@@ -16,7 +16,7 @@ from ._line_columns import check_names
 from ._table import FilePath
 
 _REGION = re.compile(
-    r"(?P<change>gain|loss)_(?P<region>[^\s,(]+?)(_\((?P<genes>[^)]*)\))?(,.*)?", re.IGNORECASE
+    r"(?P<change>gain|loss)_(?P<region>[^\s,(]+?)(_\((?P<genes>[^)]*)\))?(, ?(gain|loss)_.*)?", re.IGNORECASE
 )
 _CHANGES = {"gain": features.AMPLIFICATION, "loss": features.DELETION}
 

@@ -8,11 +8,14 @@ import pandas as pd
 from anndata import AnnData
 
 from .._names.genes import ensembl_id, find_gene, share_of_genes
+from .._names.text import bare
 from .._schema import features
 from .._schema.storable import text_column
 from ._grid import read_grid
 from ._line_columns import LineColumns
 from ._table import FilePath
+
+_GENE_HEADERS = ("gene", "genes", "geneid", "genename", "genesymbol", "symbol", "entrezid", "ensemblid")
 
 
 def read_matrix(path: FilePath, *, genes_in_rows: bool | None = None) -> AnnData:
@@ -23,7 +26,8 @@ def read_matrix(path: FilePath, *, genes_in_rows: bool | None = None) -> AnnData
     path
         The file. Genes may be symbols, Entrez ids or Ensembl ids.
     genes_in_rows
-        By default, genes are in rows when most row names, and few column names, are human genes.
+        By default, genes are in rows when the first header says so, or when most row names, and few column
+        names, are human genes.
 
     Returns
     -------
@@ -32,7 +36,7 @@ def read_matrix(path: FilePath, *, genes_in_rows: bool | None = None) -> AnnData
     """
     grid = read_grid(path)
     if genes_in_rows is None:
-        genes_in_rows = not grid.rows_are_lines and (
+        genes_in_rows = bare(grid.first_header) in _GENE_HEADERS or (
             share_of_genes(list(grid.rows.index)) > 0.5 > share_of_genes(list(grid.columns))
         )
     if not genes_in_rows:

@@ -18,7 +18,7 @@ from ._runner import run_tasks
 from ._scale import Scale
 from ._training import Rng, Trainer, prepare
 
-_GENES_FOR_SCALE = 200
+_GENES_FOR_SCALE = 1000
 
 
 def fit(

@@ -6,20 +6,23 @@ import numpy as np
 
 from .._solver.columns import moments
 
-# In training standard deviations: how far past the most extreme training line a line may lie.
-_SHIFT_MARGIN, _DISTANCE_FACTOR = 0.25, 1.5
-_FAR_FACTOR = 2
+# How far past the most extreme training line a cohort may lie, in the genes' standard deviations. A lone
+# sample gets more room: a fixed part, and a multiple of the training lines' own scatter.
+_MARGIN, _LONE_MARGIN, _LONE_SCATTERS = 0.15, 0.1, 1
+# A sample this many times as distant as any training line is refused, whatever the others do.
+_FAR = 3
 
 
 @dataclass(frozen=True)
 class Scale:
-    """Some genes' training means and spreads, and the range of training lines' mean and RMS z-scores."""
+    """Some genes' training means and spreads, and the range that training lines span in `_locate`."""
 
     columns: np.ndarray
     mean: np.ndarray
     sd: np.ndarray
-    shifts: tuple[float, float]
-    distances: tuple[float, float]
+    lowest: np.ndarray
+    highest: np.ndarray
+    scatter: np.ndarray
 
     @classmethod
     def measure(cls, X: np.ndarray, columns: np.ndarray) -> "Scale":
@@ -28,19 +31,20 @@ class Scale:
         mean, sd = moments(genes, np.arange(len(genes)))
         # A nearly constant gene would otherwise decide the matter alone.
         sd = np.maximum(sd, np.median(sd) / 2)
-        shift, distance = _locate(genes, mean, sd)
-        shifts = (shift.min() - _SHIFT_MARGIN, shift.max() + _SHIFT_MARGIN)
-        return cls(
-            columns, mean, sd, shifts, (distance.min() / _DISTANCE_FACTOR, distance.max() * _DISTANCE_FACTOR)
-        )
+        places = _locate(genes, mean, sd)
+        return cls(columns, mean, sd, places.min(axis=0), places.max(axis=0), places.std(axis=0))
 
     def foreign_rows(self, X: np.ndarray) -> np.ndarray:
         """The rows to refuse: those outside the training range if most are, and always those far outside."""
-        shift, distance = _locate(X[:, self.columns], self.mean, self.sd)
-        outside = (shift != shift.clip(*self.shifts)) | (distance != distance.clip(*self.distances))
-        return outside if outside.mean() > 0.5 else distance > _FAR_FACTOR * self.distances[1]
+        places = _locate(X[:, self.columns], self.mean, self.sd)
+        margin = _MARGIN + (_LONE_MARGIN + _LONE_SCATTERS * self.scatter) / np.sqrt(len(X))
+        outside = ((places < self.lowest - margin) | (places > self.highest + margin)).any(axis=1)
+        return outside if outside.mean() > 0.5 else places[:, 2] > _FAR * self.highest[2]
 
 
-def _locate(genes: np.ndarray, mean: np.ndarray, sd: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _locate(genes: np.ndarray, mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
+    """Per row, from its z-scores: the shift, the tilt from low genes to high ones, and the distance."""
     scores = (genes - mean) / sd
-    return scores.mean(axis=1), np.sqrt(np.square(scores).mean(axis=1))
+    profile = (mean - mean.mean()) / sd
+    tilt = (scores * profile).mean(axis=1) / max(np.sqrt(np.square(profile).mean()), 0.1)
+    return np.column_stack([scores.mean(axis=1), tilt, np.sqrt(np.square(scores).mean(axis=1))])
