@@ -28,14 +28,14 @@ def fit(n_lines: int, n_genes: int) -> None:
     import numpy as np
     from anndata import AnnData
 
-    import pgxbridge as pgx
+    from pgxbridge import tl
 
     rng = np.random.default_rng(0)
     study = AnnData(rng.normal(size=(n_lines, n_genes)))
     study.X += rng.normal(size=(n_lines, 20)) @ rng.normal(0, 0.2, (20, n_genes))
     study.obs["score_drug"] = study.X[:, :50] @ rng.normal(0, 0.1, 50) + rng.normal(size=n_lines)
     start = time.perf_counter()
-    pgx.tl.fit(study, measure="score", n_top_genes=None)
+    tl.fit(study, measure="score", n_top_genes=None, progress=False)
     print(f"tl.fit alone: {time.perf_counter() - start:.2f} s")
 
 

@@ -1,4 +1,4 @@
-"""CPU time beside the peers, on one thread, warm. R is timed inside R, so conversion is not held against it."""
+"""CPU time beside the peers, on one thread, warm. R is timed inside R, without the conversion."""
 
 import time
 import warnings

@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
+from sklearn.svm import SVR
 
 import pgxbridge as pgx
 
@@ -20,8 +22,9 @@ def test_a_bare_name_for_two_screens_lists_them(study):
 
 
 def test_coefficients_rebuild_the_prediction_and_positive_is_sensitive(study):
-    predictor = pgx.tl.fit(study)
+    predictor = pgx.tl.fit(study, models=["rank_ensemble", "elastic_net", "tissue", Ridge(), SVR()])
     table = pgx.get.coefficients(predictor)
+    assert set(table["model"]) == {"rank_ensemble", "elastic_net", "ridge"}
     strongest = table.query("model == 'elastic_net'").groupby("drug").first()
     assert list(strongest["feature"]) == ["g0", "g1"]
     assert list(np.sign(strongest["coefficient"])) == [1, -1]

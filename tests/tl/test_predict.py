@@ -78,3 +78,10 @@ def test_other_drugs_predictions_are_kept(predictor, samples):
     pgx.tl.predict(samples, predictor, drugs="a")
     pgx.tl.predict(samples, predictor, drugs="b")
     assert list(samples.obsm["predicted_ridge"]) == ["a", "b"]
+
+
+def test_the_tissue_model_alone_needs_no_genes(study, samples):
+    samples = samples[:, :0].copy()
+    pgx.tl.predict(samples, pgx.tl.fit(study, models="tissue"))
+    means = pgx.get.sensitivity(study)["a"].groupby(study.obs["tissue"]).mean()
+    np.testing.assert_allclose(samples.obsm["predicted_tissue"]["a"], samples.obs["tissue"].map(means))

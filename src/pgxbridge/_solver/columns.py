@@ -3,6 +3,8 @@
 import numpy as np
 from numba import njit
 
+_BLOCK = 64
+
 
 @njit(cache=True, nogil=True)
 def moments(X: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -32,8 +34,12 @@ def reciprocal(spread: np.ndarray) -> np.ndarray:
 
 def centred_ranks(variables: np.ndarray) -> np.ndarray:
     """Ranks within each row, ties averaged, less their mean."""
-    variables = np.ascontiguousarray(variables, dtype=np.float64)
-    return _average_ties(variables, np.argsort(variables, axis=1))
+    ranks = np.empty(variables.shape)
+    # In blocks, so that the copy and the orders stay small.
+    for start in range(0, len(variables), _BLOCK):
+        block = np.array(variables[start : start + _BLOCK], dtype=np.float64, order="C")
+        ranks[start : start + _BLOCK] = _average_ties(block, np.argsort(block, axis=1))
+    return ranks
 
 
 @njit(cache=True, nogil=True)

@@ -16,7 +16,7 @@ SEARCH_TOLERANCE = 3e-4
 STRETCH_FALL = 0.72
 _MAX_STRETCH = 16
 # A zero coefficient joins the working set when its slope is forecast to come this close to the penalty.
-_SCREEN = 0.85
+_SCREEN = 0.8
 _LEAST_GROWTH = 100
 
 

@@ -7,13 +7,13 @@ import pandas as pd
 
 from .._schema import features, responses
 from ..tl._predictor import Predictor, check_predictor
-from ..tl._rules import LinearRule
+from ..tl._rules import linear_part
 
 _COLUMNS = ["drug", "model", "feature", "gene", "kind", "coefficient", "per_sd", "intercept"]
 
 
 def coefficients(predictor: Predictor, *, drugs: str | Sequence[str] | None = None) -> pd.DataFrame:
-    """The non-zero weights of a predictor's built-in linear models, strongest first.
+    """The non-zero weights of a predictor's linear models, strongest first.
 
     A positive weight means sensitive.
 
@@ -28,8 +28,8 @@ def coefficients(predictor: Predictor, *, drugs: str | Sequence[str] | None = No
     kinds, sd = features.kinds_of(described), described["sd"].to_numpy()
     rows = []
     for key, drug in responses.choose_drugs(predictor.drugs, drugs).items():
-        for model, rule in predictor.rules[key].items():
-            if isinstance(rule, LinearRule):
+        for model, fitted in predictor.rules[key].items():
+            if rule := linear_part(fitted):
                 order = np.argsort(-np.abs(rule.weights) * sd[rule.columns], kind="stable")
                 rows += [
                     (

@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from .._names.text import bare
-from ..models._linear import LinearModel, weighted_sum
+from ..models._linear import weighted_sum
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,10 @@ class LinearRule:
     intercept: float
 
     @classmethod
-    def of(cls, model: LinearModel, columns: np.ndarray) -> "LinearRule":
-        used = np.flatnonzero(model.coef_)
-        return cls(columns[used], model.coef_[used], model.intercept_)
+    def of(cls, model: BaseEstimator, columns: np.ndarray) -> "LinearRule":
+        weights = np.ravel(model.coef_)
+        used = np.flatnonzero(weights)
+        return cls(columns[used], weights[used], np.asarray(model.intercept_).item())
 
     def predict(self, X: np.ndarray, tissues: np.ndarray) -> np.ndarray:
         return weighted_sum(X[:, self.columns], self.weights, self.intercept)
@@ -57,6 +58,15 @@ class TissueRule:
 
 
 Rule = LinearRule | EstimatorRule | TissueRule
+
+
+def linear_part(rule: Rule) -> LinearRule | None:
+    """The rule's weights, if it has one per feature."""
+    if isinstance(rule, EstimatorRule):
+        model = rule.estimator
+        is_linear = hasattr(model, "intercept_") and np.size(getattr(model, "coef_", ())) == len(rule.columns)
+        return LinearRule.of(model, rule.columns) if is_linear else None
+    return rule if isinstance(rule, LinearRule) else None
 
 
 def _spellings(tissues: np.ndarray) -> np.ndarray:

@@ -117,7 +117,7 @@ def _match_training_lines(adata: AnnData, predictor: Predictor) -> pd.DataFrame:
     matches = match_table(ours, predictor.training_lines)
     is_new = (matches["how"] == UNMATCHED) & np.array(can_tell_apart(ours, predictor.training_lines))
     cohorts = np.select([matches["match"].notna(), is_new], [COMMON, NEW], DOUBTFUL)
-    fix = "Give both studies names or the same ids with pgx.pp.annotate_cell_lines, before tl.fit."
+    fix = "Before tl.fit, give both studies names or ids, in obs_names or with pgx.pp.annotate_cell_lines."
     if (cohorts == DOUBTFUL).all():
         raise ValueError(f"Cannot tell which cell lines the predictor was trained on. {fix}")
     if DOUBTFUL in cohorts:
