@@ -31,10 +31,12 @@ def test_every_result_survives_and_strings_are_plain(study, tmp_path, models):
 def test_layers_raw_views_and_gappy_text_are_kept(study, tmp_path):
     study.layers["counts"], study.raw = sparse.csr_matrix(study.X), study
     study.obs["note"] = [None, "x"] * 30
+    study.obs["ic50_a"] = study.obs["ic50_a"].astype("Float64")
     pgx.io.write_h5ad(study[:10], tmp_path / "study.h5ad")
     read = pgx.io.read_h5ad(tmp_path / "study.h5ad")
     np.testing.assert_array_equal(read.layers["counts"].toarray(), study.X[:10])
     np.testing.assert_array_equal(read.raw.X, study.X[:10])
+    assert list(read.obs["ic50_a"]) == list(study.obs["ic50_a"][:10])
     assert list(read.obs["note"].isna()[:2]) == [True, False]
 
 

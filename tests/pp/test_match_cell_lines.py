@@ -26,3 +26,7 @@ def test_names(query, match, how):
 
 def test_two_lines_never_take_one_match():
     assert list(match_cell_lines(["A-375", "A375_SKIN"], REFERENCE)["how"]) == ["ambiguous"] * 2
+
+
+def test_missing_names_match_nothing():
+    assert list(match_cell_lines([float("nan"), "", "?"], [float("nan"), "-"])["how"]) == ["unmatched"] * 3

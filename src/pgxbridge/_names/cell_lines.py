@@ -97,6 +97,8 @@ class _Index:
         for position, line in enumerate(lines):
             for name in line.names:
                 self._positions[spell(name)].add(position)
+        # A name of nothing but punctuation names no line.
+        self._positions.pop("", None)
 
     def find(self, query: Line) -> tuple[int, ...]:
         named = {at for name in query.names for at in self._positions.get(self._spell(name), ())}

@@ -5,6 +5,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import anndata
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 
@@ -17,7 +18,7 @@ def read_h5ad(path: FilePath) -> AnnData:
 
 
 def write_h5ad(adata: AnnData, path: FilePath) -> None:
-    """Write a study with plain strings, which R and every anndata read.
+    """Write a study with plain strings, not the nullable form that R and anndata 0.12 handle badly.
 
     The file is replaced whole or not at all, and `adata` is not changed.
     """
@@ -48,4 +49,11 @@ def _plain(item: Any) -> Any:
     for name in table.select_dtypes(include=["object", "string"]):
         # A plain string column cannot hold a missing value, and a categorical can.
         table[name] = table[name].astype(object).astype("category" if table[name].hasnans else object)
-    return table
+    # anndata cannot write pandas' nullable floats.
+    return table.astype(
+        {
+            name: float
+            for name, dtype in table.dtypes.items()
+            if dtype.kind == "f" and not isinstance(dtype, np.dtype)
+        }
+    )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from .._names.cell_lines import UNMATCHED, Line, match_lines
 from .._names.text import listing
-from .._schema.storable import text_column
+from .._schema.storable import as_text, text_column
 
 
 def match_cell_lines(names: Iterable[str], reference_names: Iterable[str]) -> pd.DataFrame:
@@ -20,7 +20,7 @@ def match_cell_lines(names: Iterable[str], reference_names: Iterable[str]) -> pd
     ``name`` for a match, and otherwise ``ambiguous``, ``similar`` or ``unmatched``.
     """
     queries, references = (
-        [Line(str(name), (str(name),), {}) for name in each] for each in (names, reference_names)
+        [Line(str(name), (as_text(name) or "",), {}) for name in each] for each in (names, reference_names)
     )
     return match_table(queries, references)
 
