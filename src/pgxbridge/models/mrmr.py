@@ -29,7 +29,7 @@ class MRMR(SelectingModel):
     def _select(self, correlations: Correlations) -> np.ndarray:
         relevance = np.where(correlations.varies, _mutual_information(correlations.with_response), -np.inf)
         redundancy = np.zeros_like(relevance)
-        picked = np.empty(min(self.n_features, correlations.varies.sum()), np.intp)
+        picked = np.empty(min(self.n_features, int(correlations.varies.sum())), np.intp)
         for step in range(len(picked)):
             if step:
                 redundancy += _mutual_information(correlations.with_feature(picked[step - 1]))
