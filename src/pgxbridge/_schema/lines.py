@@ -65,8 +65,11 @@ def check_study(adata: AnnData) -> None:
     if not isinstance(adata, AnnData):
         raise TypeError(f"Expected an AnnData, not {type(adata).__name__}. See pgx.io.read_matrix.")
     for what, names in (("cell lines", adata.obs_names), ("features", adata.var_names)):
-        if not names.is_unique:
-            raise ValueError(
-                f"Duplicate names among the {what}: {listing(names[names.duplicated()].unique())}. "
-                "Drop or average the repeats, or rename them."
-            )
+        check_unique(names, f"Duplicate names among the {what}")
+
+
+def check_unique(
+    names: pd.Index, problem: str, fix: str = "Drop or average the repeats, or rename them."
+) -> None:
+    if not names.is_unique:
+        raise ValueError(f"{problem}: {listing(names[names.duplicated()].unique())}. {fix}")

@@ -1,6 +1,6 @@
 """Drug responses: the `<measure>_<key>` columns of `obs`, their bounds, and the table of drugs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,13 @@ class Response(NamedTuple):
 
     sensitivity: np.ndarray
     bounds: np.ndarray
+
+    @property
+    def screened(self) -> np.ndarray:
+        return ~np.isnan(self.sensitivity)
+
+    def take(self, rows: np.ndarray) -> "Response":
+        return Response(self.sensitivity[rows], self.bounds[rows])
 
 
 def column(measure: str, key: str) -> str:
@@ -102,6 +109,10 @@ def ic50_bounds(adata: AnnData, key: str) -> np.ndarray:
     return flags.astype(np.int8)
 
 
+def _bounds_table(adata: AnnData, keys: Iterable[str]) -> pd.DataFrame:
+    return pd.DataFrame({key: ic50_bounds(adata, key) for key in keys}, index=adata.obs_names)
+
+
 def is_screened(adata: AnnData, measure: str) -> np.ndarray:
     """Whether each line has this measure for any drug, or had a response that `keep_drugs` dropped."""
     measured = adata.obs[[column(measure, key) for key in drug_names(adata, [measure])]].notna().any(axis=1)
@@ -116,9 +127,7 @@ def store(adata: AnnData, names: Mapping[str, str], tables: Mapping[str, pd.Data
         adata.obsm[CENSORED] = with_columns(adata.obsm.get(CENSORED), tables[CENSORED].astype(np.int8))
     drugs = adata.uns.get(DRUGS, pd.DataFrame())
     all_names = dict(drugs.get(_DRUG_NAME, {})) | dict(names)
-    drugs = drugs.reindex(list(dict.fromkeys([*drugs.index, *names])))
-    drugs[_DRUG_NAME] = [all_names.get(key) for key in drugs.index]
-    adata.uns[DRUGS] = _storable(drugs)
+    _store_drugs(adata, drugs.reindex(list(dict.fromkeys([*drugs.index, *names]))), all_names)
 
 
 def keep_drugs(adata: AnnData, new_keys: Mapping[str, str], names: Mapping[str, str]) -> None:
@@ -132,11 +141,9 @@ def keep_drugs(adata: AnnData, new_keys: Mapping[str, str], names: Mapping[str, 
         adata.obs = adata.obs.drop(columns=dropped).assign(**{_SCREENED_ELSEWHERE: elsewhere})
     adata.obs = adata.obs.rename(columns=renamed)
     if CENSORED in adata.obsm:
-        flags = {new: ic50_bounds(adata, old) for old, new in new_keys.items()}
-        adata.obsm[CENSORED] = pd.DataFrame(flags, index=adata.obs_names)
+        adata.obsm[CENSORED] = _bounds_table(adata, new_keys).rename(columns=new_keys)
     drugs = adata.uns.get(DRUGS, pd.DataFrame()).reindex(list(new_keys)).set_axis(list(new_keys.values()))
-    drugs[_DRUG_NAME] = [names[key] for key in drugs.index]
-    adata.uns[DRUGS] = _storable(drugs)
+    _store_drugs(adata, drugs, names)
 
 
 def copy_annotations(source: AnnData, target: AnnData) -> None:
@@ -154,8 +161,7 @@ def tables_of(adata: AnnData) -> dict[str, pd.DataFrame]:
         if keys := list(drug_names(adata, [measure])):
             tables[measure] = adata.obs[[column(measure, key) for key in keys]].set_axis(keys, axis=1)
     if IC50 in tables:
-        flags = {key: ic50_bounds(adata, key) for key in tables[IC50]}
-        tables[CENSORED] = pd.DataFrame(flags, index=adata.obs_names)
+        tables[CENSORED] = _bounds_table(adata, tables[IC50])
     return tables
 
 
@@ -171,6 +177,7 @@ def _columns(adata: AnnData) -> dict[str, tuple[str, str]]:
     }
 
 
-def _storable(drugs: pd.DataFrame) -> pd.DataFrame:
+def _store_drugs(adata: AnnData, drugs: pd.DataFrame, names: Mapping[str, str]) -> None:
+    drugs = drugs.assign(**{_DRUG_NAME: [names.get(key) for key in drugs.index]})
     gappy = [name for name in drugs.select_dtypes(exclude="number") if drugs[name].isna().any()]
-    return drugs.assign(**{name: text_column(drugs[name]) for name in gappy})
+    adata.uns[DRUGS] = drugs.assign(**{name: text_column(drugs[name]) for name in gappy})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from .._names.text import bare, listing
+from .._names.text import bare
 from .._schema import lines
 from .._schema.storable import as_text, text_column
 from ._numbers import is_missing
@@ -64,8 +64,4 @@ def check_names(file_name: str, what: str, names: pd.Index) -> None:
         raise ValueError(
             f"{file_name}: {what} number {list(names).index('') + 1} has no name. Name or remove it."
         )
-    if not names.is_unique:
-        raise ValueError(
-            f"{file_name} has duplicate {what} names: {listing(names[names.duplicated()].unique())}. "
-            "Drop or average the repeats, or rename them."
-        )
+    lines.check_unique(names, f"{file_name} has duplicate {what} names")

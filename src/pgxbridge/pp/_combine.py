@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from .._names.text import listing
 from .._schema import features, lines, responses
 from .._schema.storable import text_column
 from ._match_cell_lines import positions_in
@@ -51,11 +50,8 @@ def combine(studies: Sequence[AnnData]) -> AnnData:
 def _stacked_var(studies: Sequence[AnnData]) -> pd.DataFrame:
     tables = [study.var.assign(**{features.KIND: features.kinds_of(study.var)}) for study in studies]
     var = pd.concat([table.astype(object) for table in tables])
-    if not var.index.is_unique:
-        raise ValueError(
-            f"Duplicate features across the studies: {listing(var.index[var.index.duplicated()].unique())}. "
-            "combine joins different features of the same lines; for two studies, use pgx.pp.harmonize."
-        )
+    fix = "combine joins different features of the same lines; for two studies, use pgx.pp.harmonize."
+    lines.check_unique(var.index, "Duplicate features across the studies", fix)
     var = var.infer_objects()
     return var.assign(
         **{name: text_column(var[name]) for name in var.select_dtypes(exclude=["number", "bool"])}

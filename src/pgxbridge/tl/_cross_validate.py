@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_scalar
 
 from .._schema import results
-from .._schema.responses import Response
 from ._folds import deal_folds
 from ._models import Models
 from ._outcomes import Censoring, skip_table
@@ -131,7 +130,7 @@ def cross_validate(
 
 def _folds(training: TrainingSet, key: str, n_repeats: int, n_folds: int) -> np.ndarray:
     """Repeats x lines, with -1 for a line that was not screened."""
-    screened = np.flatnonzero(~np.isnan(training.outcomes[key].sensitivity))
+    screened = np.flatnonzero(training.outcomes[key].screened)
     groups = screened if training.trainer.groups is None else training.trainer.groups[screened]
     folds = np.full((n_repeats, len(training.rows)), -1)
     for repeat in range(n_repeats):
@@ -155,7 +154,7 @@ def _held_out(
         drug=training.drug_names[key],
         cohort=CV,
         lines=adata.obs_names[training.rows[screened]],
-        outcome=Response(*(values[screened] for values in training.outcomes[key])),
+        outcome=training.outcomes[key].take(screened),
         tissues=trainer.tissues[screened],
         groups=None if trainer.groups is None else trainer.groups[screened],
         folds=folds[:, screened],

@@ -14,6 +14,7 @@ from .._version import __version__
 from ._models import Models
 from ._outcomes import Censoring, skip_table
 from ._predictor import Predictor
+from ._rules import columns_read
 from ._runner import run_tasks
 from ._scale import Scale
 from ._training import Rng, Trainer, prepare
@@ -60,13 +61,14 @@ def fit(
     )
     trainer = training.trainer
     tasks = [
-        (trainer, y, np.flatnonzero(~np.isnan(y)), [training.seed]) for y, _ in training.outcomes.values()
+        (trainer, outcome.sensitivity, np.flatnonzero(outcome.screened), [training.seed])
+        for outcome in training.outcomes.values()
     ]
     fitted = run_tasks(Trainer.fit, tasks, n_jobs, progress, "Fitting")
 
     rows = np.arange(len(trainer.X))
     sd = moments(trainer.X, rows)[1]
-    used = np.unique(np.concatenate([rule.columns for rules in fitted for rule in rules.values()]))
+    used = columns_read(fitted)
     # A wide panel shows a wrong scale best, but new samples may have only the genes that the models read.
     panels = [trainer.most_variable(rows, _GENES_FOR_SCALE), used]
     panels = [panel[trainer.is_expression[panel] & (sd[panel] > 0)] for panel in panels]

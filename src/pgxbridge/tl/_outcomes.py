@@ -27,7 +27,7 @@ def read_outcome(adata: AnnData, key: str, measure: str, censored: Censoring) ->
 
 
 def why_unusable(outcome: Response, min_lines: int) -> str | None:
-    screened = outcome.sensitivity[~np.isnan(outcome.sensitivity)]
+    screened = outcome.sensitivity[outcome.screened]
     if len(screened) < min_lines:
         return f"too few screened cell lines ({len(screened)}; {min_lines} are needed)"
     if np.ptp(screened) == 0:

@@ -10,7 +10,7 @@ from .._schema import features, lines, responses, results
 from .._solver.blas import one_thread
 from ._outcomes import Skip, report_skips, skip_table
 from ._predictor import Predictor, check_predictor
-from ._rules import TissueRule
+from ._rules import TissueRule, columns_read
 
 
 def predict(
@@ -56,9 +56,7 @@ def apply_predictor(
     """Predictions by model and drug key, and the models that do not apply."""
     if not adata.n_obs:
         raise ValueError("The study has no samples.")
-    needed = np.unique(
-        np.concatenate([rule.columns for key in drugs for rule in predictor.rules[key].values()])
-    )
+    needed = columns_read(predictor.rules[key] for key in drugs)
     X = _features(adata, predictor, needed, layer)
     if check_scale:
         _check_scale(adata, predictor, X)

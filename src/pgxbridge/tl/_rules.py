@@ -3,6 +3,7 @@
 `columns` are positions in a feature matrix. Every rule predicts from `X[:, columns]` and the lines' tissues.
 """
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -58,6 +59,10 @@ class TissueRule:
 
 
 Rule = LinearRule | EstimatorRule | TissueRule
+
+
+def columns_read(rules_by_drug: Iterable[Mapping[str, Rule]]) -> np.ndarray:
+    return np.unique(np.concatenate([rule.columns for rules in rules_by_drug for rule in rules.values()]))
 
 
 def linear_part(rule: Rule) -> LinearRule | None:

@@ -89,8 +89,7 @@ def _within_tissue(run: HeldOut, predicted: np.ndarray) -> float:
     codes = pd.factorize(run.tissues)[0]
     known = codes >= 0
     strata = codes[known] * (run.folds.max() + 1) + run.folds[:, known]
-    outcome = Response(run.outcome.sensitivity[known], run.outcome.bounds[known])
-    return reduce(add, _tallies(outcome, predicted[:, known], strata)).index
+    return reduce(add, _tallies(run.outcome.take(known), predicted[:, known], strata)).index
 
 
 def _prediction_table(run: HeldOut, model: str) -> pd.DataFrame:

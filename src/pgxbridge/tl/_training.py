@@ -124,7 +124,7 @@ def prepare(
             outcomes[key] = outcome
     report_skips(skips, outcomes)
 
-    rows = np.flatnonzero(np.any([~np.isnan(outcome.sensitivity) for outcome in outcomes.values()], axis=0))
+    rows = np.flatnonzero(np.any([outcome.screened for outcome in outcomes.values()], axis=0))
     X = features.values(adata, rows, columns, layer)
     features.check_finite(X, adata.obs_names[rows], adata.var_names[columns])
     trainer = Trainer(
@@ -150,7 +150,7 @@ def prepare(
         "min_lines": min_lines,
         "seed": seed,
     }
-    kept = {key: Response(sensitivity[rows], bounds[rows]) for key, (sensitivity, bounds) in outcomes.items()}
+    kept = {key: outcome.take(rows) for key, outcome in outcomes.items()}
     return TrainingSet(trainer, rows, columns, {key: names[key] for key in kept}, kept, skips, seed, params)
 
 
@@ -176,7 +176,7 @@ def _why_ungroupable(outcome: Response, groups: np.ndarray | None, n_folds: int)
     if groups is None:
         return None
     # Tuning splits the training groups again, so at least two must remain in every fold.
-    found, needed = len(np.unique(groups[~np.isnan(outcome.sensitivity)])), max(n_folds, 4)
+    found, needed = len(np.unique(groups[outcome.screened])), max(n_folds, 4)
     return (
         f"too few groups among its screened lines ({found}; {needed} are needed)" if found < needed else None
     )

@@ -13,7 +13,6 @@ from .._names.cell_lines import UNMATCHED, can_tell_apart
 from .._names.drugs import find_drug
 from .._names.text import listing
 from .._schema import lines, responses, results
-from .._schema.responses import Response
 from ..pp._match_cell_lines import match_table
 from ._outcomes import Censoring, Skip, read_outcome, report_skips, skip_table, why_unusable
 from ._predict import apply_predictor
@@ -74,8 +73,8 @@ def validate(
             continue
         outcome = read_outcome(adata, found[0], measure, censored)
         for cohort in (each for each in (COMMON, NEW) if each in cohorts):
-            rows = np.flatnonzero((cohorts == cohort) & ~np.isnan(outcome.sensitivity))
-            part = Response(*(values[rows] for values in outcome))
+            rows = np.flatnonzero((cohorts == cohort) & outcome.screened)
+            part = outcome.take(rows)
             if reason := why_unusable(part, min_lines):
                 skips.append(Skip(name, f"in the {cohort} cohort, {reason}"))
                 continue
