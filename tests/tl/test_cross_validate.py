@@ -198,3 +198,9 @@ def test_logs_and_duplicate_names_are_refused(study):
     study.var_names = ["g1", *study.var_names[1:]]
     with pytest.raises(ValueError, match="Duplicate names among the features: 'g1'"):
         pgx.tl.cross_validate(study)
+
+
+def test_the_spelling_of_a_tissue_does_not_matter(study):
+    expected = pgx.get.performance(run(study, models=["single_gene", "tissue"]))
+    study.obs["tissue"] = [name.upper() if row % 2 else name for row, name in enumerate(study.obs["tissue"])]
+    assert_same(pgx.get.performance(run(study, models=["single_gene", "tissue"])), expected)

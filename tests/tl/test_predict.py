@@ -85,3 +85,11 @@ def test_the_tissue_model_alone_needs_no_genes(study, samples):
     pgx.tl.predict(samples, pgx.tl.fit(study, models="tissue"))
     means = pgx.get.sensitivity(study)["a"].groupby(study.obs["tissue"]).mean()
     np.testing.assert_allclose(samples.obsm["predicted_tissue"]["a"], samples.obs["tissue"].map(means))
+
+
+def test_the_scale_is_checked_on_a_panel_of_one_drugs_genes(study, samples):
+    predictor, panel = pgx.tl.fit(study, models="single_gene"), samples[:, ["g0"]].copy()
+    pgx.tl.predict(panel, predictor, drugs="a")
+    panel.X = np.exp2(panel.X)
+    with pytest.raises(ValueError, match="another scale"):
+        pgx.tl.predict(panel, predictor, drugs="a")

@@ -5,7 +5,7 @@ import pandas as pd
 from anndata import AnnData
 
 from .._names.cell_lines import Line
-from .._names.text import listing
+from .._names.text import bare, listing
 from .storable import as_text, text_column
 
 NAME, COSMIC_ID, DEPMAP_ID = "cell_line", "cosmic_id", "depmap_id"
@@ -41,9 +41,11 @@ def lines_of(table: pd.DataFrame) -> list[Line]:
 
 
 def tissues(adata: AnnData, *, in_training_terms: bool = False) -> np.ndarray:
-    """Each line's tissue, None where unknown."""
+    """Each line's tissue, None where unknown. The first spelling of a tissue stands for the others."""
     column = TRAINING_TISSUE if in_training_terms and TRAINING_TISSUE in adata.obs else TISSUE
-    return np.array([as_text(value) for value in adata.obs.get(column, [None] * adata.n_obs)], dtype=object)
+    labels = map(as_text, adata.obs.get(column, [None] * adata.n_obs))
+    first: dict[str, str] = {}
+    return np.array([label and first.setdefault(bare(label), label) for label in labels], dtype=object)
 
 
 def store_cohorts(adata: AnnData, cohorts: np.ndarray) -> None:

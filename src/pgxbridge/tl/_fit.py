@@ -69,15 +69,17 @@ def fit(
     rows = np.arange(len(trainer.X))
     sd = moments(trainer.X, rows)[1]
     used = columns_read(fitted)
+    is_informative = trainer.is_expression & (sd > 0) & trainer.is_expression[used].any()
     # A wide panel shows a wrong scale best, but new samples may have only the genes that the models read.
-    panels = [trainer.most_variable(rows, _GENES_FOR_SCALE), used]
-    panels = [panel[trainer.is_expression[panel] & (sd[panel] > 0)] for panel in panels]
-    scales = [
-        Scale.measure(trainer.X, panel)
-        for panel in panels
-        if len(panel) and trainer.is_expression[used].any()
-    ]
-    kept = np.unique(np.concatenate([used, *(scale.columns for scale in scales)]))
+    wide = trainer.most_variable(rows, _GENES_FOR_SCALE)
+    kept = np.union1d(used, wide[is_informative[wide]])
+
+    def scales(*panels: np.ndarray) -> list[Scale]:
+        genes = (panel[is_informative[panel]] for panel in panels)
+        return [
+            replace(Scale.measure(trainer.X, at), columns=kept.searchsorted(at)) for at in genes if len(at)
+        ]
+
     return Predictor(
         drugs=training.drug_names,
         features=features.describe(adata.var.iloc[training.columns[kept]]).assign(sd=sd[kept]),
@@ -89,6 +91,9 @@ def fit(
             }
             for key, rules in zip(training.outcomes, fitted, strict=True)
         },
-        scales=[replace(scale, columns=kept.searchsorted(scale.columns)) for scale in scales],
+        scales=scales(wide, used),
+        drug_scales={
+            key: scales(columns_read([rules])) for key, rules in zip(training.outcomes, fitted, strict=True)
+        },
         training_lines=list(compress(lines.lines_of(adata.obs), responses.is_screened(adata, measure))),
     )

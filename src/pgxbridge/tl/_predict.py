@@ -1,6 +1,6 @@
 """Applying a predictor to new samples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from anndata import AnnData
@@ -59,7 +59,7 @@ def apply_predictor(
     needed = columns_read(predictor.rules[key] for key in drugs)
     X = _features(adata, predictor, needed, layer)
     if check_scale:
-        _check_scale(adata, predictor, X)
+        _check_scale(adata, predictor, drugs, X)
     tissues = lines.tissues(adata, in_training_terms=True)
     predicted, skips = {}, []
     with one_thread():
@@ -90,10 +90,9 @@ def _features(adata: AnnData, predictor: Predictor, needed: np.ndarray, layer: s
     return X
 
 
-def _check_scale(adata: AnnData, predictor: Predictor, X: np.ndarray) -> None:
-    for scale in predictor.scales:
-        if not np.isfinite(X[:, scale.columns]).all():
-            continue
+def _check_scale(adata: AnnData, predictor: Predictor, drugs: Iterable[str], X: np.ndarray) -> None:
+    complete = [scale for scale in predictor.scales if np.isfinite(X[:, scale.columns]).all()]
+    for scale in complete or [scale for key in drugs for scale in predictor.drug_scales[key]]:
         foreign = scale.foreign_rows(X)
         if foreign.any():
             ours = X[np.ix_(foreign, scale.columns)]

@@ -34,6 +34,8 @@ class Predictor:
     #: By drug key, then model. Their columns, like the scales', are rows of `features`.
     rules: dict[str, dict[str, Rule]]
     scales: list[Scale]
+    #: By drug key, on that drug's genes alone: for samples that have too few genes for `scales`.
+    drug_scales: dict[str, list[Scale]]
     training_lines: list[Line]
 
     @property
